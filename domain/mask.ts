@@ -15,6 +15,7 @@ function withoutCutEnd(text: string, secret: string): string {
 
 /** Takes secrets out of text that came back from outside, since error pages like to repeat the request. */
 export function redact(text: string, secrets: readonly string[]): string {
+  if (secrets.length === 0) return text;
   // Longest first, or one that is part of another would leave the rest of that one in sight.
   const hidden = secrets
     .filter(({ length }) => length >= SHORTEST_SECRET)

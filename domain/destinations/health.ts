@@ -8,7 +8,9 @@ const WARN_AFTER = HOUR;
 const NO_STREAK = { failureCount: 0, failingSince: null, warned: false, lastError: null } as const;
 
 export function succeeded<T extends Health>(health: T, at: Instant): T {
-  return { ...health, ...NO_STREAK, lastSuccessAt: Math.max(at, health.lastSuccessAt ?? at) };
+  const lastSuccessAt = Math.max(at, health.lastSuccessAt ?? at);
+  if (health.failureCount > 0) return { ...health, ...NO_STREAK, lastSuccessAt };
+  return lastSuccessAt === health.lastSuccessAt ? health : { ...health, lastSuccessAt };
 }
 
 export function failed<T extends Health>(health: T, at: Instant, lastError: Health['lastError']): T {

@@ -1,36 +1,48 @@
 import type { Attempt } from '../../../domain/deliveries/attempt.ts';
+import type { Bindings } from '../database.ts';
 import { attemptsWhere } from './select-deliveries.ts';
 
 /** Only a receiver that answers 429 for days comes near it. */
 const MOST_SHOWN = 1000;
 
-/** Takes `:attempts`, a JSON list of what `attemptRow` makes. */
+export interface AttemptRow {
+  readonly delivery: { readonly destinationId: string; readonly eventId: string };
+  readonly attempt: Attempt;
+  /** Whether this attempt made the delivery succeed. */
+  readonly delivered: boolean;
+  /** The cycle's attempts, with this one. */
+  readonly spent: number;
+}
+
+/** Takes the bindings that `attemptColumns` makes. */
 export const INSERT_ATTEMPTS = `
   insert into webhooks.attempts
     (destination_id, event_id, delivered, spent, at, duration_ms, status_code, response_body, error_code, error_message, redirect_to)
-  select d, e, ok, n, webhooks.instant(at), ms, status, body, code, message, redirect
-  from json_to_recordset(:attempts) as a
-    (d uuid, e text, ok bool, n int, at float8, ms int, status int, body text, code text, message text, redirect text)`;
+  select d, e, ok, n, webhooks.instant(at), ms, status, body, rest::json ->> 0, rest::json ->> 1, rest::json ->> 2
+  from rows from (
+    unnest(:destinationIds::uuid[]), unnest(:eventIds::text[]), unnest(:delivered::bool[]), unnest(:spent::int[]),
+    unnest(:times::bigint[]), unnest(:durations::int[]), unnest(:statuses::int[]),
+    json_array_elements_text(:bodies), json_array_elements_text(:mishaps)
+  ) as a (d, e, ok, n, at, ms, status, body, rest)`;
 
-/** `delivered` when this attempt made the delivery succeed; `spent` counts the cycle's attempts with this one. */
-export function attemptRow(
-  { destinationId, eventId }: { readonly destinationId: string; readonly eventId: string },
-  attempt: Attempt,
-  delivered: boolean,
-  spent: number,
-): object {
+/** A list for each column costs both sides half of what an object for each row does. Only JSON carries outside text. */
+export function attemptColumns(rows: readonly AttemptRow[]): Bindings {
+  const list = (value: (row: AttemptRow) => string | number | boolean): string =>
+    `{${rows.map(value).join()}}`;
+  const json = (value: (attempt: Attempt) => unknown): string =>
+    JSON.stringify(rows.map(({ attempt }) => value(attempt)));
   return {
-    d: destinationId,
-    e: eventId,
-    ok: delivered,
-    n: spent,
-    at: attempt.at,
-    ms: attempt.durationMs,
-    status: attempt.statusCode,
-    body: attempt.responseBody,
-    code: attempt.error?.code,
-    message: attempt.error?.message,
-    redirect: attempt.redirectTo ?? undefined,
+    destinationIds: list(({ delivery }) => delivery.destinationId),
+    eventIds: list(({ delivery }) => delivery.eventId),
+    delivered: list(({ delivered }) => delivered),
+    spent: list(({ spent }) => spent),
+    times: list(({ attempt }) => attempt.at),
+    durations: list(({ attempt }) => attempt.durationMs),
+    statuses: list(({ attempt }) => attempt.statusCode ?? 'null'),
+    bodies: json(({ responseBody }) => responseBody),
+    mishaps: json(({ error, redirectTo }) =>
+      error || redirectTo ? [error?.code, error?.message, redirectTo] : null,
+    ),
   };
 }
 

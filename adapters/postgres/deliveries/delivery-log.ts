@@ -1,7 +1,7 @@
 import type { DeliveryDetail } from '../../../domain/deliveries/delivery.ts';
 import type { DeliveryLog } from '../../../ports/deliveries.ts';
 import type { Database, Sql } from '../database.ts';
-import { ATTEMPT_LIST, attemptRow, INSERT_ATTEMPTS } from './attempts.ts';
+import { ATTEMPT_LIST, attemptColumns, INSERT_ATTEMPTS } from './attempts.ts';
 import { listDeliveries } from './list.ts';
 import { selectDeliveries } from './select-deliveries.ts';
 import { tallyDeliveries } from './tally.ts';
@@ -34,8 +34,8 @@ export function postgresDeliveryLog(db: Database): DeliveryLog {
 
     async addTest({ id: destinationId, communityId, url, fixedIps }, message, attempt): Promise<void> {
       const delivered = attempt.verdict === 'delivered';
-      const attempts = JSON.stringify([
-        attemptRow({ destinationId, eventId: message.id }, attempt, delivered, 1),
+      const attempts = attemptColumns([
+        { delivery: { destinationId, eventId: message.id }, attempt, delivered, spent: 1 },
       ]);
       await db.rows(
         `with event as (
@@ -52,7 +52,7 @@ export function postgresDeliveryLog(db: Database): DeliveryLog {
           communityId,
           url,
           fixedIps,
-          attempts,
+          ...attempts,
           at: attempt.at,
           ended: delivered ? null : 'FAILED',
         },

@@ -41,7 +41,8 @@ function leaseStatement(wants: readonly Want[], now: Instant): string {
     )
     select concat_ws(' ', destination_id, event_id, place, lease, coalesce(route_id, 0), epoch, size, counted,
       webhooks.millis(started_at), attempts, throttles, faults, e.is_test, e.type) as facts, e.body
-    from leased l left join lateral (select type, is_test, body from webhooks.events where id = l.event_id limit 1) as e on true
+    from (select * from leased order by event_id) as l
+      left join lateral (select type, is_test, body from webhooks.events where id = l.event_id limit 1) as e on true
     order by event_id`;
 }
 

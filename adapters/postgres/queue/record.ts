@@ -3,7 +3,7 @@ import type { Standing } from '../../../domain/destinations/destination.ts';
 import { type Instant, monthOf } from '../../../domain/time.ts';
 import type { Lease, Queue } from '../../../ports/queue.ts';
 import type { Sql } from '../database.ts';
-import { attemptRow, INSERT_ATTEMPTS } from '../deliveries/attempts.ts';
+import { attemptColumns, type AttemptRow, INSERT_ATTEMPTS } from '../deliveries/attempts.ts';
 import { STANDING, WRITE_HEALTH } from '../destinations/columns.ts';
 import { saveConsequences } from '../destinations/consequences.ts';
 
@@ -55,7 +55,7 @@ async function fence(
 }
 
 async function store(sql: Sql, folds: readonly Folded<Lease>[], now: Instant): Promise<void> {
-  const [attempts, pending, ended]: [object[], object[], object[]] = [[], [], []];
+  const [attempts, pending, ended]: [AttemptRow[], object[], object[]] = [[], [], []];
   for (const { steps } of folds) {
     for (const {
       result: { delivery, attempt },
@@ -63,7 +63,7 @@ async function store(sql: Sql, folds: readonly Folded<Lease>[], now: Instant): P
     } of steps) {
       const { status, cycle } = step;
       if (typeof attempt === 'object')
-        attempts.push(attemptRow(delivery, attempt, status === 'SUCCEEDED', cycle.attempts));
+        attempts.push({ delivery, attempt, delivered: status === 'SUCCEEDED', spent: cycle.attempts });
       if (status === 'SUCCEEDED') continue;
       const { destinationId, eventId, routeId, epoch, size, counted } = delivery;
       const { startedAt, throttles, faults } = cycle;
@@ -90,7 +90,7 @@ async function store(sql: Sql, folds: readonly Folded<Lease>[], now: Instant): P
     count > 0 ? { community: standing.communityId, count } : [],
   );
   await sql.rows(STORE, {
-    attempts: JSON.stringify(attempts),
+    ...attemptColumns(attempts),
     standings: JSON.stringify(folds.map(({ standing }) => standing)),
     usage: JSON.stringify(usage),
     month: monthOf(now),
