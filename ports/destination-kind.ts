@@ -1,6 +1,7 @@
 import type { Outcome } from '../domain/deliveries/attempt.ts';
 import type { Recipient } from '../domain/destinations/destination.ts';
 import type { EventId } from '../domain/events/envelope.ts';
+import type { Connections } from './egress.ts';
 
 export interface Message {
   readonly id: EventId;
@@ -23,6 +24,8 @@ export interface DestinationKind {
   /** For people to read. */
   readonly name: string;
   readonly maxConcurrency: number;
+  /** A kind that cannot tell says `none`, and its requests are paced as if each needed a handshake. */
+  connectionsTo(route: Route): Connections;
   /** Decrypts once for many messages. May throw an `OwnFault`. */
   open(recipient: Recipient): Send;
 }

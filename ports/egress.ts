@@ -18,9 +18,14 @@ export interface OutboundRequest {
   readonly keepBytes: number;
 }
 
+/** What a host has of ours: a connection that is free, only ones that are busy, or none. */
+export type Connections = 'free' | 'busy' | 'none';
+
 export interface Egress {
   /** Follows no redirect. Rejects only with an `OwnFault`. */
   send(request: OutboundRequest): Promise<Reply>;
+  /** A request that is sent now costs a handshake unless this says `free`. */
+  connectionsTo(url: string, via: Via): Connections;
   /** Resolves the URL's host and holds every address to the address rule, without connecting. */
   vet(url: string): Promise<NoAnswer['error'] | null>;
 }

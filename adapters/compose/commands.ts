@@ -41,7 +41,7 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
     summary: 'Send deliveries and run background jobs',
     run(environment): Promise<void> {
       // With memory to spare, V8 lets the heap grow to four times what is live, which here is mostly sent bodies.
-      setFlagsFromString('--heap-growing-percent=30');
+      setFlagsFromString('--heap-growing-percent=70');
       const settings = readSettings(environment, { required: [...CORE_SETTINGS, ...WORKER_SETTINGS] });
       const assembly = assemble(settings);
       return runUntilSignalled(assembly.core, () => startWorker(assembly, settings));

@@ -1,6 +1,6 @@
 import { type NoAnswer, OwnFault, type Reply } from '../../domain/deliveries/reply.ts';
 import { SECOND } from '../../domain/time.ts';
-import type { Egress, OutboundRequest } from '../../ports/egress.ts';
+import type { Connections, Egress, OutboundRequest, Via } from '../../ports/egress.ts';
 import { createDialer, type DialerOptions } from './dialer.ts';
 import { Exchange } from './exchange.ts';
 import { type NetworkFailure, noAnswer } from './failure.ts';
@@ -29,6 +29,11 @@ export function createEgress(options: EgressOptions): ClosableEgress {
     return 'error' in target ? Promise.resolve(target) : Exchange.run(pool, target, request);
   }
 
+  function connectionsTo(url: string, via: Via): Connections {
+    const target = targetOf(url, via);
+    return 'error' in target ? 'none' : pool.connectionsTo(target);
+  }
+
   async function vet(url: string): Promise<NoAnswer['error'] | null> {
     const target = targetOf(url, 'direct');
     if ('error' in target) return target.error;
@@ -52,5 +57,5 @@ export function createEgress(options: EgressOptions): ClosableEgress {
     dialer.close();
   }
 
-  return { send, vet, close };
+  return { send, connectionsTo, vet, close };
 }

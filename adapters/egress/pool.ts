@@ -1,3 +1,4 @@
+import type { Connections } from '../../ports/egress.ts';
 import { Connection } from './connection.ts';
 import type { Dialer } from './dialer.ts';
 import type { Route } from './target.ts';
@@ -33,6 +34,12 @@ export class Pool {
   constructor(dialer: Dialer, mostIdle: number = MOST_IDLE) {
     this.#dialer = dialer;
     this.#mostIdle = mostIdle;
+  }
+
+  connectionsTo(route: Route): Connections {
+    const group = this.#groups.get(route.key);
+    if (!group) return 'none';
+    return group.idle.length > 0 ? 'free' : 'busy';
   }
 
   /** The connection used last, so that those which a burst left over can time out. */

@@ -1,4 +1,4 @@
-const BLOCK = 8192;
+const BLOCK = 32_768;
 const FLUSH_AFTER = 100;
 const MOST_UNREAD = 16 * 1024 * 1024;
 

@@ -108,5 +108,10 @@ function open(ports: AppKindPorts, app: App, recipient: Recipient, rests: Rests)
 /** One request at a time: the vendors' rates allow little more, and it keeps two writes to one contact apart. */
 export function appKind(ports: AppKindPorts, app: App): DestinationKind {
   const rests: Rests = new Map();
-  return { name: app.name, maxConcurrency: 1, open: (recipient) => open(ports, app, recipient, rests) };
+  return {
+    name: app.name,
+    maxConcurrency: 1,
+    connectionsTo: () => 'none',
+    open: (recipient) => open(ports, app, recipient, rests),
+  };
 }

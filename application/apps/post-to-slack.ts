@@ -8,7 +8,7 @@ import { disabled, failed } from '../../domain/destinations/health.ts';
 import { conflict, Refusal } from '../../domain/refusal.ts';
 import type { Destinations } from '../../ports/destinations.ts';
 import type { NewEventId } from '../../ports/ids.ts';
-import { type AttemptPorts, makeAttempt, openSender } from '../deliveries/attempt.ts';
+import { type AttemptPorts, attemptNow } from '../deliveries/attempt.ts';
 import { followUp, type FollowUpPorts } from '../deliveries/upkeep.ts';
 
 export interface SlackPostPorts extends AttemptPorts, FollowUpPorts {
@@ -50,7 +50,7 @@ export async function postToSlack(
   if (slack?.status !== 'ACTIVE') throw notActive();
   const body = JSON.stringify({ data: { text, runId } satisfies WorkflowPost });
   const message = { id: ports.newEventId(ports.clock.now()), type: WORKFLOW_POST, body, isTest: false };
-  const attempt = await makeAttempt(ports, openSender(ports, slack), slack, message, slack);
+  const attempt = await attemptNow(ports, slack, message);
   if (attempt instanceof OwnFault)
     throw new Refusal('unavailable', `Cannot post to Slack: ${attempt.message}`, { code: attempt.code });
   if (attempt.verdict === 'gone') await disable(ports, slack, attempt);

@@ -23,28 +23,51 @@ export function openSender({ kinds }: AttemptPorts, recipient: Recipient): Send 
   };
 }
 
-/** Sends one message once, and writes the attempt's line in the log. It never rejects. */
-export async function makeAttempt(
-  { clock, log, metrics }: AttemptPorts,
+/** Sends one message once. It never rejects. */
+export async function attempt(
+  { clock }: AttemptPorts,
   send: Send,
-  { id: destinationId, kind }: Recipient,
   message: Message,
   route: Route,
 ): Promise<JudgedAttempt | OwnFault> {
-  const eventId = message.id;
   const at = clock.now();
   const started = performance.now();
   try {
     const { verdict, statusCode, responseBody, error, redirectTo, retryAfterMs } = await send(message, route);
     const durationMs = Math.round(performance.now() - started);
-    log.info({ destinationId, eventId, verdict, statusCode, error: error?.code, durationMs }, 'attempt');
-    metrics.attempted(kind, verdict, durationMs);
     return { at, durationMs, verdict, statusCode, responseBody, error, redirectTo, retryAfterMs };
-  } catch (err) {
-    const fault =
-      err instanceof OwnFault ? err : new OwnFault('sender_fault', 'The request could not be made');
-    log.error({ destinationId, eventId, fault: fault.code, err }, 'own fault');
-    metrics.ownFault(fault.code);
-    return fault;
+  } catch (cause) {
+    return cause instanceof OwnFault
+      ? cause
+      : new OwnFault('sender_fault', 'The request could not be made', { cause });
   }
+}
+
+export interface Made {
+  readonly recipient: Recipient;
+  readonly eventId: string;
+  readonly outcome: JudgedAttempt | OwnFault;
+}
+
+/** Writes the attempt's line in the log, and counts it. */
+export function report({ log, metrics }: AttemptPorts, { recipient, eventId, outcome }: Made): void {
+  const destinationId = recipient.id;
+  if (outcome instanceof OwnFault) {
+    log.error({ destinationId, eventId, fault: outcome.code, err: outcome }, 'own fault');
+    return metrics.ownFault(outcome.code);
+  }
+  const { verdict, statusCode, error, durationMs } = outcome;
+  log.info({ destinationId, eventId, verdict, statusCode, error: error?.code, durationMs }, 'attempt');
+  metrics.attempted(recipient.kind, verdict, durationMs);
+}
+
+/** One attempt outside the queue, for a caller who waits for it. */
+export async function attemptNow(
+  ports: AttemptPorts,
+  recipient: Recipient & Route,
+  message: Message,
+): Promise<JudgedAttempt | OwnFault> {
+  const outcome = await attempt(ports, openSender(ports, recipient), message, recipient);
+  report(ports, { recipient, eventId: message.id, outcome });
+  return outcome;
 }

@@ -10,7 +10,7 @@ import { invalidField, notFound } from '../../domain/refusal.ts';
 import type { DeliveryLog } from '../../ports/deliveries.ts';
 import type { Message } from '../../ports/destination-kind.ts';
 import type { NewEventId } from '../../ports/ids.ts';
-import { type AttemptPorts, makeAttempt, openSender } from '../deliveries/attempt.ts';
+import { type AttemptPorts, attemptNow } from '../deliveries/attempt.ts';
 import { limited, type LimitPorts } from './action-limit.ts';
 import { revise, type RevisePorts } from './revise.ts';
 
@@ -55,7 +55,7 @@ export async function ping(
 ): Promise<JudgedAttempt> {
   const message = testMessage(ports, actor, definition);
   const at = ports.clock.now();
-  const made = await makeAttempt(ports, openSender(ports, destination), destination, message, destination);
+  const made = await attemptNow(ports, destination, message);
   const attempt: JudgedAttempt =
     made instanceof OwnFault
       ? {

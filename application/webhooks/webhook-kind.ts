@@ -5,7 +5,7 @@ import { judgeReply } from '../../domain/webhooks/judge-reply.ts';
 import { hostOf } from '../../domain/webhooks/url.ts';
 import type { Clock } from '../../ports/clock.ts';
 import type { DestinationKind, Send } from '../../ports/destination-kind.ts';
-import type { Egress } from '../../ports/egress.ts';
+import type { Egress, Via } from '../../ports/egress.ts';
 import type { Signer } from '../../ports/signer.ts';
 import type { Vault } from '../../ports/vault.ts';
 
@@ -18,6 +18,10 @@ export interface WebhookKindPorts {
 
 export function storedHeaders(vault: Vault, { id, sealed }: Pick<Recipient, 'id' | 'sealed'>): Headers {
   return sealed.headers === undefined ? {} : (JSON.parse(vault.open(sealed.headers, id)) as Headers);
+}
+
+function viaOf(fixedIps: boolean): Via {
+  return fixedIps ? 'proxy' : 'direct';
 }
 
 function open({ egress, signer, vault, clock }: WebhookKindPorts, recipient: Recipient): Send {
@@ -47,7 +51,7 @@ function open({ egress, signer, vault, clock }: WebhookKindPorts, recipient: Rec
       url,
       headers,
       body,
-      via: fixedIps ? 'proxy' : 'direct',
+      via: viaOf(fixedIps),
       timeoutMs: ATTEMPT_TIMEOUT,
       keepBytes: REPLY_BYTES_KEPT,
     });
@@ -56,5 +60,10 @@ function open({ egress, signer, vault, clock }: WebhookKindPorts, recipient: Rec
 }
 
 export function webhookKind(ports: WebhookKindPorts): DestinationKind {
-  return { name: 'Webhook', maxConcurrency: 64, open: (recipient) => open(ports, recipient) };
+  return {
+    name: 'Webhook',
+    maxConcurrency: 64,
+    connectionsTo: ({ url, fixedIps }) => ports.egress.connectionsTo(url, viaOf(fixedIps)),
+    open: (recipient) => open(ports, recipient),
+  };
 }

@@ -44,8 +44,8 @@ export class OwnFault extends Error {
   override readonly name = 'OwnFault';
   readonly code: OwnFaultCode;
 
-  constructor(code: OwnFaultCode, message: string) {
-    super(message);
+  constructor(code: OwnFaultCode, message: string, options?: ErrorOptions) {
+    super(message, options);
     this.code = code;
   }
 }

@@ -2,11 +2,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { ATTEMPT_TIMEOUT } from '../../../domain/deliveries/attempt.ts';
 import type { Folded, Result } from '../../../domain/deliveries/fold.ts';
 import { OwnFault } from '../../../domain/deliveries/reply.ts';
-import { type Claim, type Lease, LEASE_MS, SMALL_BODY } from '../../../ports/queue.ts';
-import { type Loop, type Running, startLoop } from '../../loop.ts';
-import { type AttemptPorts, makeAttempt, openSender } from '../attempt.ts';
+import { type Claim, type Lease, LEASE_MS } from '../../../ports/queue.ts';
+import { type Loop, type Running, startLoop, UNTIL_WOKEN } from '../../loop.ts';
+import { attempt, type AttemptPorts, type Made, openSender, report } from '../attempt.ts';
 import { Gate, SLOTS, TICK_MS } from './gate.ts';
-import type { Lane, Parcel } from './lane.ts';
+import { type Lane, type Parcel, weightOf } from './lane.ts';
 import { Recorder, type RecorderPorts } from './recorder.ts';
 import { Roster } from './roster.ts';
 import { type ScoutPorts, startScout } from './scout.ts';
@@ -23,15 +23,13 @@ function stopsDestination({ attempt }: Result): boolean {
   return typeof attempt === 'object' && (attempt.verdict === 'gone' || attempt.verdict === 'throttled');
 }
 
-function weightOf({ size }: Lease): number {
-  return size > SMALL_BODY ? size : 0;
-}
-
 /** The scout finds destinations, the roster picks those to claim for, the gate starts requests, the recorder stores. */
 export class Dispatcher implements Running {
   private readonly gate = new Gate((lane, parcel, landed) => void this.send(lane, parcel, landed));
   private readonly roster = new Roster(this.gate);
   private readonly load = { waiting: 0, bytes: 0 };
+  /** Log lines cost half as much one after another as between requests. */
+  private readonly unreported: Made[] = [];
   private readonly ports: DispatcherPorts;
   private readonly recorder: Recorder;
   private readonly scout: Running;
@@ -60,13 +58,14 @@ export class Dispatcher implements Running {
     await Promise.all([this.scout.stop(), this.claims.stop()]);
     while (this.gate.flying + this.recorder.unrecorded > 0 && performance.now() < deadline) await sleep(10);
     clearInterval(this.ticker);
+    this.report();
     await this.recorder.stop();
   }
 
   private async claim(): Promise<number> {
     // With results piling up, sending more would only add to what a crash repeats.
     const wants = this.recorder.unrecorded < SLOTS ? this.roster.next(this.load) : [];
-    if (wants.length === 0) return TICK_MS;
+    if (wants.length === 0) return UNTIL_WOKEN;
     const asked = wants.map((want) => {
       const lane = this.roster.get(want.id) as Lane;
       lane.activeAt = performance.now();
@@ -94,10 +93,11 @@ export class Dispatcher implements Running {
   private accept(lane: Lane, { recipient, parcels }: Claim, sendable: boolean): void {
     const send = openSender(this.ports, recipient);
     const claimedAt = performance.now();
-    lane.maxCap = this.ports.kinds[recipient.kind]?.maxConcurrency ?? 1;
+    const kind = this.ports.kinds[recipient.kind];
+    lane.maxCap = kind?.maxConcurrency ?? 1;
     for (const { lease, message } of parcels) {
       if (sendable && lease.epoch === recipient.epoch) {
-        lane.waiting.push({ lease, message, recipient, send, claimedAt });
+        lane.waiting.push({ lease, message, recipient, kind, send, claimedAt });
         this.load.waiting += 1;
         this.load.bytes += weightOf(lease);
       } else {
@@ -105,29 +105,27 @@ export class Dispatcher implements Running {
         this.recorder.add({ delivery: lease, attempt: 'unsent' });
       }
     }
-    this.gate.offer(lane);
+    this.gate.offer(lane, claimedAt);
   }
 
-  private async send(lane: Lane, parcel: Parcel, landed: (answered: boolean) => void): Promise<void> {
+  private async send(lane: Lane, parcel: Parcel, landed: () => void): Promise<void> {
     const { lease, message, recipient, send, claimedAt } = parcel;
     this.load.waiting -= 1;
     const stale = performance.now() - claimedAt > 2 * PATIENCE;
-    const made = await (stale
-      ? ('unsent' as const)
-      : makeAttempt(this.ports, send, recipient, message, lease));
+    const made = await (stale ? ('unsent' as const) : attempt(this.ports, send, message, lease));
+    if (made !== 'unsent') this.unreported.push({ recipient, eventId: message.id, outcome: made });
     this.load.bytes -= weightOf(lease);
     lane.activeAt = lane.heardAt = performance.now();
     const result: Result<Lease> = { delivery: lease, attempt: made instanceof OwnFault ? 'own_fault' : made };
-    const attempt = typeof result.attempt === 'object' ? result.attempt : null;
-    if (attempt) lane.learn(attempt);
-    landed(attempt !== null && attempt.statusCode !== null);
+    if (typeof result.attempt === 'object') lane.learn(result.attempt);
+    landed();
     if (stopsDestination(result)) {
       lane.halts += 1;
       this.recall(lane);
     }
     this.recorder.add(result);
-    this.gate.offer(lane);
-    if (this.roster.lineUp(lane)) this.claims.nudge();
+    this.roster.lineUp(lane);
+    if (this.roster.isDue(this.load)) this.claims.nudge();
   }
 
   /** Gives back what the lane has leased and not sent, and what a claim under way will bring. */
@@ -162,7 +160,12 @@ export class Dispatcher implements Running {
     this.claims.nudge();
   }
 
+  private report(): void {
+    for (const made of this.unreported.splice(0)) report(this.ports, made);
+  }
+
   private tick(): void {
+    this.report();
     const now = performance.now();
     if (now - this.tidied.at >= TIDY_EVERY) {
       this.tidied = { at: now, busyLanes: this.roster.tidy(now) };
@@ -172,6 +175,8 @@ export class Dispatcher implements Running {
         if (waited > PATIENCE || (lane.waiting.length > 1 && lane.isStalled(now))) this.recall(lane);
       }
     }
+    this.roster.gathering = false;
+    if (this.roster.isDue(this.load)) this.claims.nudge();
     const before = this.loopUse;
     this.loopUse = performance.eventLoopUtilization();
     this.gate.tick(this.tidied.busyLanes, performance.eventLoopUtilization(this.loopUse, before).utilization);

@@ -1,3 +1,4 @@
+import type { Connections } from '../../../ports/egress.ts';
 import type { Lane, Parcel } from './lane.ts';
 
 /** Requests in flight. Those beyond each destination's first may take half, so an idle one always finds room. */
@@ -5,126 +6,146 @@ export const SLOTS = 2048;
 const EXTRA_SLOTS = SLOTS / 2;
 
 export const TICK_MS = 25;
-/** Above this share of the event loop's time, more connections would only slow us down. */
-const BUSY = 0.75;
-/** Requests in flight to destinations that answer: at least this many, and this many more in each idle tick. */
-const LEAST_WIDTH = 64;
-const WIDEN_BY = 8;
-/** Fresh events may go this far beyond the width, so that a backlog never makes them wait. */
-const HEADROOM = 64;
-/** Requests that may well hang start in bursts of this many. Each answer allows one more, and each tick a few. */
-const TRIES = 32;
-const TRIES_PER_TICK = { busy: 3, idle: 6 };
+/** Starts in one turn of the event loop. So few keep a few connections hot, at two thirds of the cost of many. */
+const PER_TURN = 16;
+/** New connections come in bursts of this many. Each tick allows a few more, and so does each new host that answers. */
+const OPENINGS = 16;
+const OPENINGS_PER_TICK = { busy: 3, idle: 8 };
+/** Below this share of its time in use, the event loop is waiting on receivers. */
+const IDLE = 0.8;
 
-type Send = (lane: Lane, parcel: Parcel, landed: (answered: boolean) => void) => void;
+type Send = (lane: Lane, parcel: Parcel, landed: () => void) => void;
 
 /**
- * Decides which leased delivery goes on the wire next. A handshake costs as much as thirty requests, so the gate
- * starts narrow and widens only while the processor is waiting on receivers: quick ones keep a few connections
- * busy, and slow or hanging ones get as many as they need, at a pace that stalls nobody.
+ * Decides which leased delivery goes on the wire next. A handshake costs as much as fifty requests, so only a
+ * request with a free connection goes at once. New ones are paced, and a backlog gets them where they add speed.
  */
 export class Gate {
   flying = 0;
   /** The most that one destination may have in flight, so that busy ones which hang together leave room. */
   share = EXTRA_SLOTS;
+  /** Requests started in a tick, and the event loop's use: both averaged over the last few. */
+  pace = 0;
+  private use = 1;
+  private started = 0;
   private extra = 0;
-  private width = LEAST_WIDTH;
-  private withinWidth = 0;
-  private tries = TRIES;
-  private answers = 0;
+  private openings = OPENINGS;
+  private startsLeft = 0;
+  private turnIsDue = false;
   private readonly prompt = new Set<Lane>();
+  private readonly promptUntried = new Set<Lane>();
   private readonly untried = new Set<Lane>();
   private readonly backlog = new Set<Lane>();
-  private readonly stalled = new Set<Lane>();
-  /** Lanes that wait for a slot. */
-  private readonly blocked = new Set<Lane>();
+  private readonly lines = [this.prompt, this.promptUntried, this.untried, this.backlog];
   private readonly send: Send;
 
-  /** `send` calls `landed` when the request has ended, and then offers the lane again. */
+  /** `send` calls `landed` when the request has ended and the lane has learnt from it. */
   constructor(send: Send) {
     this.send = send;
   }
 
-  get untriedWaiting(): number {
-    return this.untried.size;
+  get idle(): boolean {
+    return this.use < IDLE;
   }
 
-  /** Lines the lane up, and starts whatever may start. */
-  offer(lane: Lane): void {
-    if (lane.waiting.length > 0) this.lineOf(lane).add(lane);
-    this.advance();
+  get untriedWaiting(): number {
+    return this.promptUntried.size + this.untried.size;
+  }
+
+  /** Puts a lane that has new parcels at the end of its line. */
+  offer(lane: Lane, now: number): void {
+    for (const line of this.lines) line.delete(lane);
+    this.lineOf(lane, now).add(lane);
+    this.wake();
   }
 
   /** Call it every `TICK_MS`, with the part of that time for which the event loop was busy. */
   tick(busyLanes: number, utilisation: number): void {
-    const idle = utilisation < BUSY;
-    this.share = Math.max(1, Math.floor(EXTRA_SLOTS / (busyLanes + 1)));
-    this.tries = Math.min(TRIES, this.tries + TRIES_PER_TICK[idle ? 'idle' : 'busy']);
-    if (this.withinWidth < this.width) this.narrow();
-    else if (this.prompt.size + this.backlog.size > 0 && (idle || this.answers === 0)) this.width += WIDEN_BY;
-    this.answers = 0;
-    const blocked = [...this.blocked];
-    this.blocked.clear();
-    for (const lane of blocked) this.offer(lane);
-    this.advance();
+    this.use += (utilisation - this.use) / 4;
+    this.pace += (this.started - this.pace) / 4;
+    this.started = 0;
+    this.share = 1 + Math.floor(EXTRA_SLOTS / (busyLanes + 1));
+    this.allow(OPENINGS_PER_TICK[this.idle ? 'idle' : 'busy']);
+    this.wake();
   }
 
-  private narrow(): void {
-    this.width = Math.max(LEAST_WIDTH, this.width - 1);
+  private allow(openings: number): void {
+    this.openings = Math.min(OPENINGS, this.openings + openings);
   }
 
-  private advance(): void {
-    if (this.prompt.size > 0) this.serve(this.prompt, () => this.withinWidth < this.width + HEADROOM);
-    if (this.untried.size > 0) this.serve(this.untried, () => this.tries > 0);
-    if (this.backlog.size > 0) this.serve(this.backlog, () => this.withinWidth < this.width);
-    if (this.stalled.size > 0) this.serve(this.stalled, () => this.tries > TRIES / 2);
+  private wake(): void {
+    if (this.turnIsDue) return;
+    this.turnIsDue = true;
+    setImmediate(() => this.turn());
   }
 
-  /** Round robin: a set keeps its order, and visits what is added while it is walked. */
-  private serve(line: Set<Lane>, isOpen: () => boolean): void {
-    for (const lane of line) {
-      if (!isOpen()) return;
-      line.delete(lane);
-      if (!this.mayStart(lane)) continue;
-      const proper = this.lineOf(lane);
-      if (proper === line) this.start(lane, line === this.untried || line === this.stalled);
-      if (lane.waiting.length > 0) proper.add(lane);
+  private turn(): void {
+    const now = performance.now();
+    this.turnIsDue = false;
+    this.startsLeft = PER_TURN;
+    for (const line of this.lines) {
+      // A set keeps its order, and visits what is added while it is walked.
+      for (const lane of line) {
+        this.serve(lane, line, now);
+        if (this.startsLeft === 0) return this.wake();
+      }
     }
   }
 
-  private lineOf(lane: Lane): Set<Lane> {
-    if (lane.untried) return this.untried;
-    if (lane.isStalled(performance.now())) return this.stalled;
-    return lane.backlogged ? this.backlog : this.prompt;
+  /** Fresh events take turns one by one. A backlog keeps its place, so that its connection stays hot. */
+  private serve(lane: Lane, line: Set<Lane>, now: number): void {
+    const proper = this.lineOf(lane, now);
+    const started = this.start(lane, now);
+    if (proper === this.backlog && started) while (this.startsLeft > 0 && this.start(lane, now));
+    const staysInLine = lane.waiting.length > 0 && !this.isFull(lane);
+    if (staysInLine && proper === line && (!started || line === this.backlog)) return;
+    line.delete(lane);
+    if (staysInLine) proper.add(lane);
   }
 
-  private mayStart(lane: Lane): boolean {
-    if (lane.waiting.length === 0 || lane.flying >= Math.min(lane.cap, this.share)) return false;
-    if (this.flying < SLOTS && (lane.flying === 0 || this.extra < EXTRA_SLOTS)) return true;
-    this.blocked.add(lane);
-    return false;
+  private lineOf(lane: Lane, now: number): Set<Lane> {
+    if (lane.isUrgent(now)) return lane.untried ? this.promptUntried : this.prompt;
+    return lane.untried ? this.untried : this.backlog;
   }
 
-  private start(lane: Lane, mayHang: boolean): void {
-    if (mayHang) this.tries -= 1;
-    else this.withinWidth += 1;
+  private isFull(lane: Lane): boolean {
+    return lane.flying >= Math.min(lane.cap, this.share);
+  }
+
+  /** A backlog's further connections to a host leave half of the openings to others, and come fast only if needed. */
+  private takeOpening(lane: Lane, connections: Connections, now: number): boolean {
+    const isNeeded = connections === 'none' || lane.isUrgent(now);
+    const allowed = isNeeded
+      ? this.openings > 0
+      : this.openings > OPENINGS / 2 && (this.idle || lane.isHeldBack(now));
+    if (allowed) this.openings -= isNeeded || (this.idle && lane.slow) ? 1 : 4;
+    return allowed;
+  }
+
+  private start(lane: Lane, now: number): boolean {
+    const parcel = lane.waiting[0];
+    if (!parcel || this.isFull(lane)) return false;
+    if (this.flying >= SLOTS || (lane.flying > 0 && this.extra >= EXTRA_SLOTS)) return false;
+    const connections = parcel.kind?.connectionsTo(parcel.lease) ?? 'none';
+    if (connections !== 'free' && !this.takeOpening(lane, connections, now)) return false;
+    lane.waiting.shift();
     if (lane.flying > 0) this.extra += 1;
-    else lane.heardAt = performance.now();
+    else lane.heardAt = now;
     lane.flying += 1;
     this.flying += 1;
-    this.send(lane, lane.waiting.shift() as Parcel, (answered) => {
-      this.flying -= 1;
-      lane.flying -= 1;
-      if (lane.flying > 0) this.extra -= 1;
-      if (mayHang) {
-        // One that fails fast gives its try back too; one that timed out had it back long ago.
-        if (!lane.timedOut) this.tries = Math.min(TRIES, this.tries + 1);
-        return;
-      }
-      this.withinWidth -= 1;
-      // Without an answer its connection is gone, and the next in its place needs a new one.
-      if (answered) this.answers += 1;
-      else this.narrow();
-    });
+    this.started += 1;
+    this.startsLeft -= 1;
+    this.send(lane, parcel, () => this.land(lane, connections));
+    return true;
+  }
+
+  private land(lane: Lane, connections: Connections): void {
+    this.flying -= 1;
+    lane.flying -= 1;
+    if (lane.flying > 0) this.extra -= 1;
+    // One that fails fast gives its opening back too; one that timed out had it back long ago.
+    if (connections === 'none' && !lane.timedOut) this.allow(1);
+    if (lane.waiting.length > 0) this.lineOf(lane, lane.heardAt).add(lane);
+    this.wake();
   }
 }

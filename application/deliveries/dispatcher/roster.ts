@@ -1,7 +1,8 @@
 import type { Instant } from '../../../domain/time.ts';
 import type { Claim, Want } from '../../../ports/queue.ts';
-import { type Gate, SLOTS } from './gate.ts';
-import { Lane } from './lane.ts';
+import { CLAIM_BYTES, type Line, type Load, mostBytes, mostRows, roomOf } from './allowance.ts';
+import type { Gate } from './gate.ts';
+import { Lane, weightOf } from './lane.ts';
 
 /** Somebody is waiting for an event this young, unless it is one of more than `LONGEST_BURST`. */
 export const FRESH_FOR = 1000;
@@ -9,27 +10,19 @@ const LONGEST_BURST = 512;
 const FORGET_AFTER = 5000;
 const REWIND_AFTER = 1000;
 const LANES_PER_CLAIM = 128;
-/** A lane with no known backlog asks for little, so that one claim can serve many. */
-const FIRST_ASK = 8;
-/** Backlogs lease ahead up to this many rows in all, and for a lane no more than it sends in `AHEAD_MS`. */
-const ROWS_AHEAD = 1024;
-const AHEAD_MS = 100;
-const UNTRIED_AHEAD = 64;
-/** Large bodies in memory. Backlogs may take two thirds, and those that may be hanging one third. */
-const BYTES = 24 * 1024 * 1024;
-
-export interface Load {
-  readonly waiting: number;
-  readonly bytes: number;
-}
+const LINES: readonly Line[] = ['prompt', 'promptUntried', 'untried', 'backlog'];
 
 /** The lanes, and whose turn it is to claim. What somebody is waiting for goes before any backlog. */
 export class Roster {
+  /** A claim costs as much as dozens of rows in it, so after a small one the backlogs gather until the next tick. */
+  gathering = false;
   private readonly lanes = new Map<string, Lane>();
-  private readonly prompt = new Set<Lane>();
-  private readonly promptUntried = new Set<Lane>();
-  private readonly untried = new Set<Lane>();
-  private readonly backlog = new Set<Lane>();
+  private readonly lines: Record<Line, Set<Lane>> = {
+    prompt: new Set(),
+    promptUntried: new Set(),
+    untried: new Set(),
+    backlog: new Set(),
+  };
   private readonly gate: Gate;
 
   constructor(gate: Gate) {
@@ -53,38 +46,39 @@ export class Roster {
     this.lineUp(lane);
   }
 
-  /** Says whether the lane now waits for a claim. */
-  lineUp(lane: Lane): boolean {
-    if (this.room(lane) <= 0) return false;
-    if (lane.untried) (lane.prompt ? this.promptUntried : this.untried).add(lane);
-    else (lane.prompt ? this.prompt : this.backlog).add(lane);
-    return true;
+  lineUp(lane: Lane): void {
+    const { prompt, promptUntried, untried, backlog } = this.lines;
+    const line = lane.untried ? (lane.prompt ? promptUntried : untried) : lane.prompt ? prompt : backlog;
+    if (!line.has(lane) && this.room(lane) > 0) line.add(lane);
+  }
+
+  /** Whether a claim would have anybody to ask for. */
+  isDue(load: Load): boolean {
+    return LINES.some((line) => this.lines[line].size > 0 && this.mostRows(line, load) > 0);
   }
 
   /** Takes the lanes for the next claim out of their lines. */
-  next({ waiting, bytes }: Load): Want[] {
+  next(load: Load): Want[] {
     const wants: Want[] = [];
     const now = performance.now();
-    const take = (line: Set<Lane>, mostRows: number, mostBytes: number): number => {
+    let weight = 0;
+    for (const line of LINES) {
+      const [rowsAllowed, bytes] = [this.mostRows(line, load), mostBytes(line, load)];
       let taken = 0;
-      for (const lane of line) {
-        if (taken >= mostRows || wants.length >= LANES_PER_CLAIM) break;
-        line.delete(lane);
-        const rows = this.room(lane);
+      for (const lane of this.lines[line]) {
+        if (taken >= rowsAllowed || wants.length >= LANES_PER_CLAIM || weight > 0.9 * CLAIM_BYTES) break;
+        this.lines[line].delete(lane);
+        const fitting = lane.weight === 0 ? Infinity : Math.floor((bytes - weight) / lane.weight);
+        const rows = Math.min(this.room(lane), fitting);
         if (rows <= 0) continue;
         taken += rows;
-        wants.push({ id: lane.id, rows, bytes: mostBytes - bytes, after: this.resume(lane, now) });
+        weight += rows * lane.weight;
+        wants.push({ id: lane.id, rows, bytes, after: this.resume(lane, now) });
         lane.owed = lane.prompt = false;
       }
-      return taken;
-    };
-    const { flying, untriedWaiting } = this.gate;
-    take(this.prompt, Math.min(ROWS_AHEAD / 2, 2 * ROWS_AHEAD - waiting), BYTES);
-    const untriedRoom = Math.min(UNTRIED_AHEAD, SLOTS - flying) - untriedWaiting;
-    const promptly = take(this.promptUntried, untriedRoom + UNTRIED_AHEAD / 2, BYTES);
-    // Destinations that hang come back here, and must leave slots for the others.
-    if (flying < SLOTS * 0.75) take(this.untried, untriedRoom - promptly, BYTES / 3);
-    if (waiting <= ROWS_AHEAD / 2) take(this.backlog, ROWS_AHEAD / 2, (BYTES * 2) / 3);
+      if (line === 'backlog' && taken > 0)
+        this.gathering = taken < rowsAllowed / 2 && weight < CLAIM_BYTES / 2;
+    }
     return wants;
   }
 
@@ -93,11 +87,15 @@ export class Roster {
     const last = parcels.at(-1)?.lease;
     const full = last !== undefined && parcels.length === want.rows;
     lane.streak = full ? lane.streak + parcels.length : 0;
-    lane.backlogged = full && (lane.streak > LONGEST_BURST || last.startedAt < now - FRESH_FOR);
+    lane.weight = last ? weightOf(last) : 0;
+    if (last) {
+      lane.fresh = lane.streak <= LONGEST_BURST && last.startedAt >= now - FRESH_FOR;
+      lane.activeAt = performance.now();
+    }
+    lane.backlogged = full && !lane.fresh;
     lane.after = last && lane.backlogged ? last.eventId : '';
     lane.owed ||= full || want.after !== '';
     lane.prompt = lane.owed && !lane.backlogged && !lane.timedOut;
-    if (last) lane.activeAt = performance.now();
   }
 
   /** Forgets idle lanes, and with them what they earned. Counts those that want more than one slot. */
@@ -111,15 +109,14 @@ export class Roster {
     return busy;
   }
 
+  private mostRows(line: Line, load: Load): number {
+    return line === 'backlog' && this.gathering ? 0 : mostRows(line, load, this.gate);
+  }
+
   private room(lane: Lane): number {
-    if (!lane.owed || lane.halts > 0 || lane.waiting.length > 0) return 0;
-    // It was forgotten during a slow claim.
-    if (this.lanes.get(lane.id) !== lane) return 0;
-    // Its request will probably hang too, so it leases nothing ahead.
-    if (lane.isStalled(performance.now())) return lane.flying < Math.min(lane.cap, this.gate.share) ? 1 : 0;
-    const sendsSoon = Math.floor(this.gate.share * Math.max(1, AHEAD_MS / lane.latency));
-    const room = Math.min(lane.cap, sendsSoon) - lane.flying;
-    return lane.streak === 0 ? Math.min(room, FIRST_ASK) : room;
+    // The last is for one that was forgotten during a slow claim.
+    if (!lane.owed || lane.halts > 0 || this.lanes.get(lane.id) !== lane) return 0;
+    return roomOf(lane, this.gate.share, performance.now());
   }
 
   /** An old snapshot keeps dead index entries at the top of a backlog, so claims pass them only once a second. */

@@ -1,0 +1,56 @@
+import { type Gate, SLOTS } from './gate.ts';
+import type { Lane } from './lane.ts';
+
+// How much may be leased ahead of the gate: enough that it never waits for a claim, and no more than it sends soon.
+
+/** Lanes with fresh events, the same that have yet to answer, others that have yet to answer, and backlogs. */
+export type Line = 'prompt' | 'promptUntried' | 'untried' | 'backlog';
+
+/** The rows that are leased and not sent, and the large bodies in memory. */
+export interface Load {
+  readonly waiting: number;
+  readonly bytes: number;
+}
+
+/** One claim holds up the next, in which somebody may be waiting. */
+const CLAIM_ROWS = 512;
+export const CLAIM_BYTES = 4 * 1024 * 1024;
+const MOST_WAITING = 6 * CLAIM_ROWS;
+const UNTRIED_AHEAD = 64;
+const BYTES = 24 * 1024 * 1024;
+const PART_OF_BYTES: Record<Line, number> = { prompt: 1, promptUntried: 1, untried: 1 / 3, backlog: 2 / 3 };
+
+/** A lane with no known backlog asks for little, so that one claim can serve many. */
+const FIRST_ASK = 8;
+const LEAST_BATCH = 64;
+const AHEAD_MS = 200;
+
+/** The rows that the next claim may ask for one line. */
+export function mostRows(line: Line, { waiting }: Load, gate: Gate): number {
+  if (line === 'prompt') return Math.min(CLAIM_ROWS, MOST_WAITING - waiting);
+  if (line === 'backlog') {
+    // With time to spare, what is waiting is for slow receivers, and must not keep the others from claiming.
+    if (gate.idle) return waiting <= MOST_WAITING / 2 ? CLAIM_ROWS : 0;
+    const rows = Math.min(CLAIM_ROWS, Math.max(CLAIM_ROWS / 4, 4 * gate.pace));
+    return waiting <= rows ? rows : 0;
+  }
+  const room = Math.min(UNTRIED_AHEAD, SLOTS - gate.flying) - gate.untriedWaiting;
+  if (line === 'promptUntried') return room + UNTRIED_AHEAD / 2;
+  // Destinations that hang come back here, and must leave slots for the others.
+  return gate.flying < SLOTS * 0.75 && room >= UNTRIED_AHEAD / 2 ? room : 0;
+}
+
+export function mostBytes(line: Line, { bytes }: Load): number {
+  return Math.min(CLAIM_BYTES, BYTES * PART_OF_BYTES[line] - bytes);
+}
+
+/** The rows that one lane may ask for. It waits until they outnumber what it still has. */
+export function roomOf(lane: Lane, share: number, now: number): number {
+  const slots = Math.min(lane.cap, share);
+  // Its request will probably hang too, so it leases nothing ahead.
+  if (lane.isStalled(now)) return lane.waiting.length === 0 && lane.flying < slots ? 1 : 0;
+  const sendsSoon = slots + Math.floor((slots * AHEAD_MS) / lane.latency);
+  const batch = lane.streak === 0 ? FIRST_ASK : Math.max(LEAST_BATCH, share >> 1);
+  const room = Math.min(batch, 4 * lane.cap, sendsSoon - lane.held);
+  return room > lane.waiting.length ? room : 0;
+}
