@@ -34,6 +34,12 @@ export interface EventTrace {
   readonly deliveries: readonly (Delivery & { readonly kind: string })[];
 }
 
+export interface AppendOptions {
+  readonly transaction?: unknown;
+  /** Refuse with a conflict, rather than wait for an open transaction that holds one of the keys. */
+  readonly impatient?: boolean;
+}
+
 /** `transaction` is the host's, when it gave one. Each of the first two calls is one round trip on it. */
 export interface EventLog {
   survey(
@@ -42,6 +48,6 @@ export interface EventLog {
     transaction?: unknown,
   ): Promise<{ readonly subscribers: readonly Subscriber[]; readonly known: readonly KeyedEvent[] }>;
   /** Stores all, or nothing when somebody took one of the keys since the survey. */
-  append(events: readonly NewEvent[], now: Instant, transaction?: unknown): Promise<'stored' | 'key_taken'>;
+  append(events: readonly NewEvent[], now: Instant, options: AppendOptions): Promise<'stored' | 'key_taken'>;
   trace(id: EventId): Promise<EventTrace | null>;
 }

@@ -7,7 +7,7 @@ import type { Instant } from '../../domain/time.ts';
 import { paramOf } from '../../domain/validation.ts';
 import type { Clock } from '../../ports/clock.ts';
 import type { Directory } from '../../ports/directory.ts';
-import type { EventLog, KeyedEvent, NewEvent, Subscriber } from '../../ports/event-log.ts';
+import type { AppendOptions, EventLog, KeyedEvent, NewEvent, Subscriber } from '../../ports/event-log.ts';
 import type { NewEventId } from '../../ports/ids.ts';
 import type { Log } from '../../ports/log.ts';
 import type { Metrics } from '../../ports/metrics.ts';
@@ -43,14 +43,14 @@ export interface Receipt {
 export const MOST_EVENTS = 1000;
 export const MAX_BATCH_BYTES = 16 * 1024 * 1024;
 
-interface Candidate {
+export interface Candidate {
   readonly event: CheckedEvent;
   /** Where the caller has it: `events[3]`, or nothing for a single event. */
   readonly root: string;
   readonly key: string | null;
 }
 
-function candidateOf(input: unknown, root: string): Candidate {
+export function candidateOf(input: unknown, root: string): Candidate {
   const event = checkEvent(input, root);
   return {
     event,
@@ -103,10 +103,10 @@ function announce(
   }
 }
 
-async function publish(
+export async function publish(
   ports: PublishPorts,
   candidates: readonly Candidate[],
-  options: PublishOptions,
+  options: PublishOptions & AppendOptions,
 ): Promise<Receipt[]> {
   const { transaction, dryRun } = options;
   const communityIds = candidates.map(({ event }) => event.communityId);
@@ -136,7 +136,7 @@ async function publish(
   });
   if (dryRun || events.length === 0) return receipts;
   // The next survey knows the key that was taken, so this ends.
-  if ((await ports.eventLog.append(events, now, transaction)) === 'key_taken')
+  if ((await ports.eventLog.append(events, now, options)) === 'key_taken')
     return publish(ports, candidates, options);
   announce(ports, events, receipts, transaction === undefined);
   return receipts;

@@ -7,6 +7,7 @@ import {
   type PublishOptions,
   type PublishPorts,
 } from '../../../application/events/publish.ts';
+import { publishingTogether } from '../../../application/events/publish-together.ts';
 import { publishedAt, readEventId } from '../../../domain/deliveries/ids.ts';
 import { EventInputSchema } from '../../../domain/events/check-event.ts';
 import { MAX_EVENT_BYTES } from '../../../domain/events/envelope.ts';
@@ -53,6 +54,7 @@ function optionsOf({ dryRun }: PublishOptions, url: string): PublishOptions {
 }
 
 export function eventRoutes(ports: PublishPorts): Route[] {
+  const publishSingle = publishingTogether(ports);
   return [
     route({
       ...PUBLISH,
@@ -63,7 +65,10 @@ export function eventRoutes(ports: PublishPorts): Route[] {
       body: Event,
       bodyLimit: MAX_EVENT_BYTES,
       reply: ReceiptView,
-      handle: ({ body, query, request }) => publishEvent(ports, body, optionsOf(query, request.url)),
+      handle({ body, query, request }) {
+        const options = optionsOf(query, request.url);
+        return options.dryRun ? publishEvent(ports, body, options) : publishSingle(body);
+      },
     }),
     route({
       ...PUBLISH,

@@ -1,4 +1,5 @@
 import type { Delivery } from '../../../domain/deliveries/delivery.ts';
+import { Refusal } from '../../../domain/refusal.ts';
 import type { Instant } from '../../../domain/time.ts';
 import type { EventLog, EventTrace, KeyedEvent, NewEvent, Subscriber } from '../../../ports/event-log.ts';
 import type { Database, Sql } from '../database.ts';
@@ -82,6 +83,20 @@ async function append(
   return 'key_taken';
 }
 
+const LOCK_NOT_AVAILABLE = '55P03';
+
+async function appendUnlessHeld(
+  sql: Sql,
+  events: readonly NewEvent[],
+  now: Instant,
+): ReturnType<typeof append> {
+  await sql.rows(`set local lock_timeout = '20 ms'`);
+  return append(sql, events, now).catch((error: Error) => {
+    const held = (error.cause as { code?: unknown } | undefined)?.code === LOCK_NOT_AVAILABLE;
+    throw held ? new Refusal('conflict', 'An open transaction holds one of the keys') : error;
+  });
+}
+
 export function postgresEventLog(db: Database): EventLog {
   return {
     async survey(communityIds, keys, transaction) {
@@ -96,10 +111,11 @@ export function postgresEventLog(db: Database): EventLog {
       };
     },
 
-    append(events, now, transaction) {
+    append(events, now, { transaction, impatient }) {
       if (transaction !== undefined) return append(db.within(transaction), events, now);
       const mayNeedUndoing = events.length > 1 && events.some(({ key }) => key !== null);
-      return mayNeedUndoing ? db.transaction((sql) => append(sql, events, now)) : append(db, events, now);
+      if (!mayNeedUndoing) return append(db, events, now);
+      return db.transaction((sql) => (impatient ? appendUnlessHeld : append)(sql, events, now));
     },
 
     trace: (id) =>

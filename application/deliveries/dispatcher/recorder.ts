@@ -13,8 +13,8 @@ export interface RecorderPorts extends FollowUpPorts {
 
 /** Results gather this long, since one transaction costs as much as dozens of rows in it. */
 const GATHER_MS = 20;
-/** In a flood they gather longer, up to a full batch. */
-const FLOOD = { results: 50, gatherMs: 60 };
+/** In a steady flow they gather longer, up to a full batch. */
+const FLOW = { results: 4, gatherMs: 60 };
 const BATCH = 1024;
 
 type Stored = (results: readonly Result<Lease>[], folds: readonly Folded<Lease>[]) => void;
@@ -48,7 +48,7 @@ export class Recorder {
   private async flush(): Promise<number> {
     if (this.results.length === 0) return UNTIL_WOKEN;
     if (this.results.length < BATCH) await sleep(GATHER_MS);
-    if (this.results.length >= FLOOD.results && this.results.length < BATCH) await sleep(FLOOD.gatherMs);
+    if (this.results.length >= FLOW.results && this.results.length < BATCH) await sleep(FLOW.gatherMs);
     const batch = this.results.slice(0, BATCH);
     const folds = await this.store(batch);
     this.results.splice(0, batch.length);
