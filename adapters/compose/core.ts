@@ -1,4 +1,5 @@
 import type pg from 'pg';
+import type { AddressRule } from '../../domain/webhooks/address-rule.ts';
 import type { Authenticator } from '../../ports/authenticator.ts';
 import type { Clock } from '../../ports/clock.ts';
 import type { Directory, DirectoryWriter } from '../../ports/directory.ts';
@@ -49,6 +50,7 @@ export interface Core {
   readonly scheduler: Scheduler<string>;
   readonly directory: Directory;
   readonly directoryWriter: DirectoryWriter | null;
+  readonly addressRule: AddressRule;
   readonly egress: Egress;
   readonly vault: Vault;
   readonly signer: Signer;
@@ -60,8 +62,12 @@ export interface Core {
 
 export function createCore(settings: CoreSettings, overrides: Overrides): Core {
   const { clock = { now: Date.now }, log = createLog(settings.LOG_LEVEL) } = overrides;
-  const rule = { cidrs: settings.EGRESS_ALLOW_CIDRS, ports: settings.EGRESS_ALLOW_PORTS };
-  const egress = createEgress({ rule, proxyUrl: settings.EGRESS_PROXY_URL, ...overrides.network });
+  const addressRule = { cidrs: settings.EGRESS_ALLOW_CIDRS, ports: settings.EGRESS_ALLOW_PORTS };
+  const egress = createEgress({
+    rule: addressRule,
+    proxyUrl: settings.EGRESS_PROXY_URL,
+    ...overrides.network,
+  });
   const pool = createPool(settings.DATABASE_URL, settings.DATABASE_POOL_SIZE, log);
   const db = createDatabase(pool);
   const signals = createSignals(settings.DATABASE_URL, db, log);
@@ -76,6 +82,7 @@ export function createCore(settings: CoreSettings, overrides: Overrides): Core {
     scheduler,
     directory: overrides.directory ?? shipped,
     directoryWriter: overrides.directory ? null : shipped,
+    addressRule,
     egress,
     vault: createVault(settings.ENCRYPTION_KEYS),
     signer,

@@ -40,7 +40,6 @@ export function outboundPorts(core: Core, appKinds: DestinationKinds): OutboundP
     queue: postgresQueue(db),
     queueUpkeep: postgresQueueUpkeep(db),
     policy: { schedule: settings.RETRY_SCHEDULE, disableAfter: settings.DISABLE_AFTER },
-    addressRule: { cidrs: settings.EGRESS_ALLOW_CIDRS, ports: settings.EGRESS_ALLOW_PORTS },
     hasProxy: settings.EGRESS_PROXY_URL !== undefined,
     actionsPerMinute: settings.ADMIN_ACTIONS_PER_MINUTE,
   };

@@ -24,7 +24,7 @@ export function openSender({ kinds }: AttemptPorts, recipient: Recipient): Send 
 }
 
 /** Sends one message once. It never rejects. */
-export async function attempt(
+export async function makeAttempt(
   { clock }: AttemptPorts,
   send: Send,
   message: Message,
@@ -67,7 +67,7 @@ export async function attemptNow(
   recipient: Recipient & Route,
   message: Message,
 ): Promise<JudgedAttempt | OwnFault> {
-  const outcome = await attempt(ports, openSender(ports, recipient), message, recipient);
+  const outcome = await makeAttempt(ports, openSender(ports, recipient), message, recipient);
   report(ports, { recipient, eventId: message.id, outcome });
   return outcome;
 }

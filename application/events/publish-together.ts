@@ -8,7 +8,7 @@ const PATIENCE_MS = 25;
 
 interface Call {
   readonly candidate: Candidate;
-  readonly settle: (receipt: Receipt | Promise<Receipt>) => void;
+  readonly settle: (receipt: Receipt) => void;
   readonly fail: (error: unknown) => void;
 }
 
@@ -20,22 +20,19 @@ export function publishingTogether(ports: PublishPorts): (input: unknown) => Pro
   const calls: Call[] = [];
   let storing = false;
 
-  async function alone(candidate: Candidate): Promise<Receipt> {
-    return (await publish(ports, [candidate], {}))[0] as Receipt;
-  }
-
   async function store(group: readonly Call[]): Promise<void> {
     try {
       const candidates = group.map(({ candidate }) => candidate);
       const receipts = await publish(ports, candidates, { impatient: group.length > 1 });
       for (const [index, { settle }] of group.entries()) settle(receipts[index] as Receipt);
     } catch (error) {
-      // When the database went away, the commit may have happened. Any other failure stored nothing.
-      const final = group.length === 1 || (error instanceof Refusal && error.kind === 'unavailable');
-      for (const { candidate, settle, fail } of group) {
-        if (final) fail(error);
-        else settle(alone(candidate));
+      // When the database went away, the commit may have happened. Any other failure is narrowed down to its event.
+      if (group.length === 1 || (error instanceof Refusal && error.kind === 'unavailable')) {
+        for (const { fail } of group) fail(error);
+        return;
       }
+      const half = group.length >> 1;
+      await Promise.all([store(group.slice(0, half)), store(group.slice(half))]);
     }
   }
 

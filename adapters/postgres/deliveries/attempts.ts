@@ -21,7 +21,7 @@ export const INSERT_ATTEMPTS = `
   select d, e, ok, n, webhooks.instant(at), ms, status, body, rest::json ->> 0, rest::json ->> 1, rest::json ->> 2
   from rows from (
     unnest(:destinationIds::uuid[]), unnest(:eventIds::text[]), unnest(:delivered::bool[]), unnest(:spent::int[]),
-    unnest(:times::bigint[]), unnest(:durations::int[]), unnest(:statuses::int[]),
+    unnest(:times::float8[]), unnest(:durations::int[]), unnest(:statuses::int[]),
     json_array_elements_text(:bodies), json_array_elements_text(:mishaps)
   ) as a (d, e, ok, n, at, ms, status, body, rest)`;
 

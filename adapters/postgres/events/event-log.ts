@@ -113,9 +113,10 @@ export function postgresEventLog(db: Database): EventLog {
 
     append(events, now, { transaction, impatient }) {
       if (transaction !== undefined) return append(db.within(transaction), events, now);
-      const mayNeedUndoing = events.length > 1 && events.some(({ key }) => key !== null);
-      if (!mayNeedUndoing) return append(db, events, now);
-      return db.transaction((sql) => (impatient ? appendUnlessHeld : append)(sql, events, now));
+      const keyed = events.some(({ key }) => key !== null);
+      if (keyed && impatient) return db.transaction((sql) => appendUnlessHeld(sql, events, now));
+      const mayNeedUndoing = keyed && events.length > 1;
+      return mayNeedUndoing ? db.transaction((sql) => append(sql, events, now)) : append(db, events, now);
     },
 
     trace: (id) =>

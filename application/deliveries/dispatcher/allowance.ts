@@ -18,7 +18,12 @@ export const CLAIM_BYTES = 4 * 1024 * 1024;
 const MOST_WAITING = 6 * CLAIM_ROWS;
 const UNTRIED_AHEAD = 64;
 const BYTES = 24 * 1024 * 1024;
-const PART_OF_BYTES: Record<Line, number> = { prompt: 1, promptUntried: 1, untried: 1 / 3, backlog: 2 / 3 };
+const PART_OF_BYTES: Record<Line, number> = {
+  prompt: 1,
+  promptUntried: 2 / 3,
+  untried: 1 / 3,
+  backlog: 2 / 3,
+};
 
 /** A lane with no known backlog asks for little, so that one claim can serve many. */
 const FIRST_ASK = 8;
@@ -49,7 +54,10 @@ export function roomOf(lane: Lane, share: number, now: number): number {
   const slots = Math.min(lane.cap, share);
   // Its request will probably hang too, so it leases nothing ahead.
   if (lane.isStalled(now)) return lane.waiting.length === 0 && lane.flying < slots ? 1 : 0;
-  const sendsSoon = slots + Math.floor((slots * AHEAD_MS) / lane.latency);
+  // Without a known backlog it may have a sending rate, whose rows must not pile up and then go in a burst.
+  if (lane.streak === 0 && lane.waiting.length > 0) return 0;
+  // It may have far fewer connections than slots.
+  const sendsSoon = slots + Math.floor((Math.min(slots, 2 * lane.flying + 2) * AHEAD_MS) / lane.latency);
   const batch = lane.streak === 0 ? FIRST_ASK : Math.max(LEAST_BATCH, share >> 1);
   const room = Math.min(batch, 4 * lane.cap, sendsSoon - lane.held);
   return room > lane.waiting.length ? room : 0;

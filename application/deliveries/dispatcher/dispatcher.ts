@@ -4,7 +4,7 @@ import type { Folded, Result } from '../../../domain/deliveries/fold.ts';
 import { OwnFault } from '../../../domain/deliveries/reply.ts';
 import { type Claim, type Lease, LEASE_MS } from '../../../ports/queue.ts';
 import { type Loop, type Running, startLoop, UNTIL_WOKEN } from '../../loop.ts';
-import { attempt, type AttemptPorts, type Made, openSender, report } from '../attempt.ts';
+import { type AttemptPorts, type Made, makeAttempt, openSender, report } from '../attempt.ts';
 import { Gate, SLOTS, TICK_MS } from './gate.ts';
 import { type Lane, type Parcel, weightOf } from './lane.ts';
 import { Recorder, type RecorderPorts } from './recorder.ts';
@@ -28,7 +28,7 @@ export class Dispatcher implements Running {
   private readonly gate = new Gate((lane, parcel, landed) => void this.send(lane, parcel, landed));
   private readonly roster = new Roster(this.gate);
   private readonly load = { waiting: 0, bytes: 0 };
-  /** Log lines cost half as much one after another as between requests. */
+  /** Reported at each tick: log lines written in a row cost half as much. */
   private readonly unreported: Made[] = [];
   private readonly ports: DispatcherPorts;
   private readonly recorder: Recorder;
@@ -58,7 +58,7 @@ export class Dispatcher implements Running {
     await Promise.all([this.scout.stop(), this.claims.stop()]);
     while (this.gate.flying + this.recorder.unrecorded > 0 && performance.now() < deadline) await sleep(10);
     clearInterval(this.ticker);
-    this.report();
+    this.reportAll();
     await this.recorder.stop();
   }
 
@@ -105,14 +105,14 @@ export class Dispatcher implements Running {
         this.recorder.add({ delivery: lease, attempt: 'unsent' });
       }
     }
-    this.gate.offer(lane, claimedAt);
+    if (lane.waiting.length > 0) this.gate.offer(lane, claimedAt);
   }
 
   private async send(lane: Lane, parcel: Parcel, landed: () => void): Promise<void> {
     const { lease, message, recipient, send, claimedAt } = parcel;
     this.load.waiting -= 1;
     const stale = performance.now() - claimedAt > 2 * PATIENCE;
-    const made = await (stale ? ('unsent' as const) : attempt(this.ports, send, message, lease));
+    const made = await (stale ? ('unsent' as const) : makeAttempt(this.ports, send, message, lease));
     if (made !== 'unsent') this.unreported.push({ recipient, eventId: message.id, outcome: made });
     this.load.bytes -= weightOf(lease);
     lane.activeAt = lane.heardAt = performance.now();
@@ -160,12 +160,12 @@ export class Dispatcher implements Running {
     this.claims.nudge();
   }
 
-  private report(): void {
+  private reportAll(): void {
     for (const made of this.unreported.splice(0)) report(this.ports, made);
   }
 
   private tick(): void {
-    this.report();
+    this.reportAll();
     const now = performance.now();
     if (now - this.tidied.at >= TIDY_EVERY) {
       this.tidied = { at: now, busyLanes: this.roster.tidy(now) };

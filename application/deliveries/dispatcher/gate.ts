@@ -1,5 +1,5 @@
-import type { Connections } from '../../../ports/egress.ts';
 import type { Lane, Parcel } from './lane.ts';
+import { Openings } from './openings.ts';
 
 /** Requests in flight. Those beyond each destination's first may take half, so an idle one always finds room. */
 export const SLOTS = 2048;
@@ -8,18 +8,12 @@ const EXTRA_SLOTS = SLOTS / 2;
 export const TICK_MS = 25;
 /** Starts in one turn of the event loop. So few keep a few connections hot, at two thirds of the cost of many. */
 const PER_TURN = 16;
-/** New connections come in bursts of this many. Each tick allows a few more, and so does each new host that answers. */
-const OPENINGS = 16;
-const OPENINGS_PER_TICK = { busy: 3, idle: 8 };
 /** Below this share of its time in use, the event loop is waiting on receivers. */
 const IDLE = 0.8;
 
 type Send = (lane: Lane, parcel: Parcel, landed: () => void) => void;
 
-/**
- * Decides which leased delivery goes on the wire next. A handshake costs as much as fifty requests, so only a
- * request with a free connection goes at once. New ones are paced, and a backlog gets them where they add speed.
- */
+/** Decides which leased delivery goes on the wire next: at once on a free connection, and otherwise at a pace. */
 export class Gate {
   flying = 0;
   /** The most that one destination may have in flight, so that busy ones which hang together leave room. */
@@ -29,7 +23,8 @@ export class Gate {
   private use = 1;
   private started = 0;
   private extra = 0;
-  private openings = OPENINGS;
+  /** Apart, so that a crowd which hangs cannot use up what those who answer need. */
+  private readonly openings = { untried: new Openings(), answering: new Openings() };
   private startsLeft = 0;
   private turnIsDue = false;
   private readonly prompt = new Set<Lane>();
@@ -65,12 +60,8 @@ export class Gate {
     this.pace += (this.started - this.pace) / 4;
     this.started = 0;
     this.share = 1 + Math.floor(EXTRA_SLOTS / (busyLanes + 1));
-    this.allow(OPENINGS_PER_TICK[this.idle ? 'idle' : 'busy']);
+    for (const openings of Object.values(this.openings)) openings.tick(this.idle);
     this.wake();
-  }
-
-  private allow(openings: number): void {
-    this.openings = Math.min(OPENINGS, this.openings + openings);
   }
 
   private wake(): void {
@@ -112,22 +103,13 @@ export class Gate {
     return lane.flying >= Math.min(lane.cap, this.share);
   }
 
-  /** A backlog's further connections to a host leave half of the openings to others, and come fast only if needed. */
-  private takeOpening(lane: Lane, connections: Connections, now: number): boolean {
-    const isNeeded = connections === 'none' || lane.isUrgent(now);
-    const allowed = isNeeded
-      ? this.openings > 0
-      : this.openings > OPENINGS / 2 && (this.idle || lane.isHeldBack(now));
-    if (allowed) this.openings -= isNeeded || (this.idle && lane.slow) ? 1 : 4;
-    return allowed;
-  }
-
   private start(lane: Lane, now: number): boolean {
     const parcel = lane.waiting[0];
     if (!parcel || this.isFull(lane)) return false;
     if (this.flying >= SLOTS || (lane.flying > 0 && this.extra >= EXTRA_SLOTS)) return false;
     const connections = parcel.kind?.connectionsTo(parcel.lease) ?? 'none';
-    if (connections !== 'free' && !this.takeOpening(lane, connections, now)) return false;
+    const openings = lane.untried ? this.openings.untried : this.openings.answering;
+    if (connections !== 'free' && !openings.take(lane, connections, now)) return false;
     lane.waiting.shift();
     if (lane.flying > 0) this.extra += 1;
     else lane.heardAt = now;
@@ -135,16 +117,16 @@ export class Gate {
     this.flying += 1;
     this.started += 1;
     this.startsLeft -= 1;
-    this.send(lane, parcel, () => this.land(lane, connections));
+    this.send(lane, parcel, () => this.land(lane, connections === 'none' ? openings : null));
     return true;
   }
 
-  private land(lane: Lane, connections: Connections): void {
+  private land(lane: Lane, lender: Openings | null): void {
     this.flying -= 1;
     lane.flying -= 1;
     if (lane.flying > 0) this.extra -= 1;
-    // One that fails fast gives its opening back too; one that timed out had it back long ago.
-    if (connections === 'none' && !lane.timedOut) this.allow(1);
+    // A host's first connection is a loan, so new hosts are tried as fast as they answer or fail. Ticks make up for hangs.
+    if (!lane.timedOut) lender?.giveBack();
     if (lane.waiting.length > 0) this.lineOf(lane, lane.heardAt).add(lane);
     this.wake();
   }

@@ -61,14 +61,18 @@ export class Roster {
   next(load: Load): Want[] {
     const wants: Want[] = [];
     const now = performance.now();
-    let weight = 0;
+    let [taken, weight] = [0, 0];
     for (const line of LINES) {
-      const [rowsAllowed, bytes] = [this.mostRows(line, load), mostBytes(line, load)];
-      let taken = 0;
+      // The two lines that have yet to answer share one allowance.
+      const rowsAllowed = this.mostRows(line, load) - (line === 'untried' ? taken : 0);
+      const bytes = mostBytes(line, load);
+      taken = 0;
       for (const lane of this.lines[line]) {
         if (taken >= rowsAllowed || wants.length >= LANES_PER_CLAIM || weight > 0.9 * CLAIM_BYTES) break;
         this.lines[line].delete(lane);
-        const fitting = lane.weight === 0 ? Infinity : Math.floor((bytes - weight) / lane.weight);
+        // One at least, as its next body may be small.
+        const fitting =
+          lane.weight === 0 ? Infinity : Math.max(1, Math.floor((bytes - weight) / lane.weight));
         const rows = Math.min(this.room(lane), fitting);
         if (rows <= 0) continue;
         taken += rows;
@@ -85,10 +89,15 @@ export class Roster {
   /** A full claim suggests more. So does a short one that skipped the top, where a late commit may have landed. */
   claimed(lane: Lane, want: Want, parcels: Claim['parcels'], now: Instant): void {
     const last = parcels.at(-1)?.lease;
+    if (!last && lane.weight > 0) {
+      // There may have been no room for its body. Its backlog is not over for that, and the walk finds it again.
+      lane.after = '';
+      return;
+    }
     const full = last !== undefined && parcels.length === want.rows;
     lane.streak = full ? lane.streak + parcels.length : 0;
-    lane.weight = last ? weightOf(last) : 0;
     if (last) {
+      lane.weight = weightOf(last);
       lane.fresh = lane.streak <= LONGEST_BURST && last.startedAt >= now - FRESH_FOR;
       lane.activeAt = performance.now();
     }

@@ -41,6 +41,16 @@ test('a connection is reused, also after a long body, and the next one resumes i
   );
 });
 
+test('a host has no connection, then a busy one, then a free one, until it closes that', async (t) => {
+  const [receiver, { post, connectionsTo }] = [await receiverFor(t), egressFor(t)];
+  const state = (via = 'direct') => connectionsTo(receiver.url('/another/path'), via);
+  const [before, reply, during] = [state(), post(receiver.url()), state()];
+  await reply;
+  assert.deepEqual([before, during, state(), state('proxy')], ['none', 'busy', 'free', 'none']);
+  receiver.server.closeAllConnections();
+  await waitFor(() => state() === 'none');
+});
+
 test('a kept-alive socket that resets on reuse is retried once, at once', async (t) => {
   const [receiver, { post }] = [await receiverFor(t), egressFor(t)];
   await post(receiver.url());

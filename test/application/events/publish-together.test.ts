@@ -1,0 +1,93 @@
+import assert from 'node:assert/strict';
+import { randomUUID } from 'node:crypto';
+import { test } from 'node:test';
+import { publishingTogether } from '../../../application/events/publish-together.ts';
+import { publishEvent } from '../../../application/events/publish.ts';
+import { definitionOf } from '../../../domain/events/catalog.ts';
+import { Refusal } from '../../../domain/refusal.ts';
+import { withClient } from '../../support/database.ts';
+import { startStack } from '../../support/stack.ts';
+
+const stack = await startStack({ worker: false });
+const { ports } = stack.service.assembly;
+
+async function addCommunity() {
+  const { id } = await stack.addCommunity();
+  return {
+    event: (rest = {}) => {
+      const { type = 'member.left' } = rest;
+      return { communityId: id, type, data: definitionOf(type).example, ...rest };
+    },
+    stored: () =>
+      stack.sql('select id, xmin::text as commit from webhooks.events where community_id = $1', [id]),
+  };
+}
+
+test('events that come during a commit share the next, and each caller gets its own receipt', async () => {
+  const { event, stored } = await addCommunity();
+  const keys = [undefined, 'a', undefined, 'a', 'b'];
+  const receipts = await Promise.all(
+    keys.map((idempotencyKey) => event({ idempotencyKey })).map(publishingTogether(ports)),
+  );
+
+  assert.deepEqual(
+    receipts.map(({ duplicate }) => duplicate),
+    [false, false, false, true, false],
+  );
+  assert.equal(receipts[3].id, receipts[1].id);
+  const rows = await stored();
+  assert.deepEqual(new Set(rows.map(({ id }) => id)), new Set(receipts.map(({ id }) => id)));
+  assert.deepEqual([rows.length, new Set(rows.map(({ commit }) => commit)).size], [4, 2]);
+});
+
+test('a refusal reaches its own caller alone, and the others are stored once', async () => {
+  const { event, stored } = await addCommunity();
+  const inputs = [
+    event({ idempotencyKey: 'a' }),
+    event(),
+    event({ communityId: randomUUID() }),
+    event({ data: {} }),
+    event(),
+  ];
+  const outcomes = await Promise.allSettled(inputs.map(publishingTogether(ports)));
+
+  assert.deepEqual(
+    outcomes.map(({ reason }) => reason?.errors[0].param),
+    [undefined, undefined, 'communityId', 'data.member', undefined],
+  );
+  assert.equal((await stored()).length, 3);
+});
+
+test("a key that a host's open transaction holds keeps only its own caller waiting", async () => {
+  const { event, stored } = await addCommunity();
+  const held = event({ idempotencyKey: 'held' });
+  await withClient(stack.settings.DATABASE_URL, async (transaction) => {
+    await transaction.query('begin');
+    const first = await publishEvent(ports, held, { transaction });
+    const publish = publishingTogether(ports);
+    const [alone, before, shared, after] = [held, event(), held, event({ idempotencyKey: 'free' })].map(
+      publish,
+    );
+
+    await Promise.all([before, after]);
+    assert.equal((await stored()).length, 2);
+    await transaction.query('commit');
+    assert.deepEqual([(await alone).id, (await shared).id], [first.id, first.id]);
+  });
+});
+
+test('when the answer to a commit is lost, nothing is stored a second time', async () => {
+  const { event, stored } = await addCommunity();
+  async function append(...given) {
+    await ports.eventLog.append(...given);
+    throw new Refusal('unavailable', 'The connection broke');
+  }
+  const publish = publishingTogether({ ...ports, eventLog: { ...ports.eventLog, append } });
+  const outcomes = await Promise.allSettled([event(), event(), event()].map(publish));
+
+  assert.deepEqual(
+    outcomes.map(({ reason }) => reason.kind),
+    Array(3).fill('unavailable'),
+  );
+  assert.equal((await stored()).length, 3);
+});
