@@ -5,7 +5,7 @@ import { inRounds, type Round } from './figures.ts';
 import { type BenchDatabase, type Lab, until } from './lab.ts';
 import type { RivalOrder } from './rival-process.ts';
 import { openSeeder, type SeededWebhook, type Seeder, seedRival } from './seed.ts';
-import { verifySamples } from './sink.ts';
+import { type SinkAnswer, verifySamples } from './sink.ts';
 import { cpuSeconds, peakMemory, serverCpuSeconds } from './usage.ts';
 
 export const CONTENDERS = {
@@ -21,6 +21,8 @@ export interface Drain {
   /** How many deliveries to time. With `partial`, more than these are waiting. */
   readonly count: number;
   readonly partial?: boolean;
+  /** Deliveries that go first and are not timed, so that the compiler has done its work and connections are open. */
+  readonly warmUp?: number;
   readonly rivals: readonly Exclude<Contender, 'ours'>[];
   readonly workers?: number;
   readonly settings?: LocalSettings;
@@ -57,7 +59,7 @@ async function startSenders(
   return [{ ...rival, idleCpu: cpuSeconds(rival.process.pid) }];
 }
 
-/** From the first arrival until the last attempt is stored. Each contender is a new process on a new copy of the data. */
+/** From the first timed arrival until the last attempt is stored. Each contender is a new process on a new copy of the data. */
 async function time(
   lab: Lab,
   drain: Drain,
@@ -72,26 +74,34 @@ async function time(
   const release = await drain.before?.(database);
   await sink.ask('reset');
   const serverCpu = async (): Promise<number> => serverCpuSeconds(await one('select pg_backend_pid() as n'));
-  const serverCpuBefore = await serverCpu();
+  const arrivals = async (count: number): Promise<SinkAnswer> => {
+    await until('every delivery to arrive', async () => (await sink.ask('count')).distinct >= count, 20);
+    return sink.ask('count');
+  };
+  const serverCpuIdle = await serverCpu();
   const senders = await startSenders(lab, drain, who, database, webhooks);
+  const senderCpu = (): number =>
+    senders.reduce((sum, { process, idleCpu }) => sum + cpuSeconds(process.pid) - idleCpu, 0);
+  const warm = drain.warmUp ? await arrivals(drain.warmUp) : undefined;
+  const [senderCpuBefore, serverCpuBefore] = warm ? [senderCpu(), await serverCpu()] : [0, serverCpuIdle];
 
-  await until('every delivery to arrive', async () => (await sink.ask('count')).distinct >= drain.count, 20);
-  const arrived = await sink.ask('count');
+  const total = (drain.warmUp ?? 0) + drain.count;
+  const arrived = await arrivals(total);
   const table = who === 'ours' ? 'webhooks.attempts' : 'rival_attempts';
   let end = arrived.lastAt;
   if (who !== 'bare' && !drain.partial) {
     await until(
       'every attempt to be stored',
-      async () => ((end = Date.now()), (await one(`select count(*) as n from ${table}`)) >= drain.count),
+      async () => ((end = Date.now()), (await one(`select count(*) as n from ${table}`)) >= total),
       5,
     );
   }
-  const perDelivery = 1e6 / arrived.distinct;
-  const senderCpu = senders.reduce((sum, { process, idleCpu }) => sum + cpuSeconds(process.pid) - idleCpu, 0);
+  const timed = arrived.distinct - (warm?.distinct ?? 0);
+  const perDelivery = 1e6 / timed;
   const name = CONTENDERS[who];
   const round = {
-    [`${name}: deliveries a second`]: (arrived.distinct / (end - arrived.firstAt)) * 1000,
-    [`${name}: sender's CPU, µs each`]: senderCpu * perDelivery,
+    [`${name}: deliveries a second`]: (timed / (end - (warm?.lastAt ?? arrived.firstAt))) * 1000,
+    [`${name}: sender's CPU, µs each`]: (senderCpu() - senderCpuBefore) * perDelivery,
     ...(who !== 'bare' && {
       [`${name}: database's CPU, µs each`]: ((await serverCpu()) - serverCpuBefore) * perDelivery,
     }),

@@ -10,7 +10,7 @@ import { type Behaviour, HOST_NAMES } from './sink.ts';
 interface Shape extends Partial<Omit<Drain, 'seed'>> {
   readonly webhooks?: number;
   readonly behaviour?: Behaviour;
-  /** How many deliveries to publish beforehand; `count` unless given. */
+  /** How many deliveries to publish beforehand; all that are to be sent, unless given. */
   readonly backlog?: number;
   readonly content?: Content;
   readonly hosts?: readonly string[];
@@ -31,7 +31,8 @@ function communityOf(
 
 /** The headline's shape unless told otherwise: 60,000 purchases to 200 webhooks, each in its own community. */
 function drain(lab: Lab, shape: Shape): Promise<Round[]> {
-  const { count = 60_000, webhooks: length = 200, behaviour = 'ok', backlog = count, hosts, sql } = shape;
+  const { count = 60_000, webhooks: length = 200, behaviour = 'ok', warmUp = 0, hosts, sql } = shape;
+  const { backlog = warmUp + count } = shape;
   return measureDrain(lab, {
     rivals: ['jobs'],
     ...shape,
@@ -104,6 +105,10 @@ const alone = (title: string, shape: Shape): Measurement => shaped(title, () => 
 
 export const DRAINS: Readonly<Record<string, Measurement>> = {
   drain: shaped('Drain 60,000 deliveries to 200 webhooks', () => ({ rivals: ['jobs', 'batched', 'bare'] })),
+  'drain-warm': shaped('The same, by senders that have already sent 30,000', () => ({
+    warmUp: 30_000,
+    rivals: ['jobs', 'batched', 'bare'],
+  })),
   'one-webhook': shaped('Drain 60,000 to 1 webhook', () => ({ webhooks: 1 })),
   'many-webhooks': shaped('Drain 60,000 to 20,000 webhooks', () => ({ webhooks: 20_000 })),
   'large-bodies': shaped('Drain 20,000 with 20 KB bodies', () => ({

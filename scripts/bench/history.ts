@@ -6,25 +6,14 @@ import { DELIVERY_STATUSES } from '../../domain/deliveries/delivery.ts';
 import { DAY, isoTime } from '../../domain/time.ts';
 import { type ApiClient, bodyOf } from '../local/api-client.ts';
 import type { LocalCommunity } from '../local/platform.ts';
+import { elapsedMs, medianMs } from './figures.ts';
 import { COMMON_TYPE, ERASABLE_MEMBER, RARE_TYPE } from './history-fill.ts';
 
 export { fillHistory } from './history-fill.ts';
 
 type Times = Record<string, number>;
 
-const ROUNDS = 9;
-
-async function timed(action: () => Promise<unknown>): Promise<number> {
-  const started = performance.now();
-  await action();
-  return performance.now() - started;
-}
-
-async function medianOf(action: () => Promise<unknown>): Promise<number> {
-  const times: number[] = [];
-  while (times.length < ROUNDS) times.push(await timed(action));
-  return times.sort((a, b) => a - b)[ROUNDS >> 1] as number;
-}
+const CALLS = 9;
 
 async function measureReads(api: ApiClient, path: string): Promise<Times> {
   const longAgo = Date.now() - 20 * DAY;
@@ -53,7 +42,8 @@ async function measureReads(api: ApiClient, path: string): Promise<Times> {
     reads[`${status}, rare type`] = `${reads[status]}&eventType=${RARE_TYPE}`;
   }
   const times: Times = {};
-  for (const [name, url] of Object.entries(reads)) times[name] = await medianOf(() => bodyOf(api.get(url)));
+  for (const [name, url] of Object.entries(reads))
+    times[name] = await medianMs(CALLS, () => bodyOf(api.get(url)));
   return times;
 }
 
@@ -68,7 +58,7 @@ async function measureWrites(
     const count = async (): Promise<number> =>
       (await core.db.rows<{ count: number }>(`select count(*)::int from webhooks.${rows}`))[0]?.count ?? 0;
     const before = await count();
-    const ms = await timed(action);
+    const ms = await elapsedMs(action);
     return (ms * 1000) / Math.max(1, before - (await count()));
   }
 

@@ -36,13 +36,19 @@ async function history(lab: Lab, count: number): Promise<Round[]> {
   const { id: webhookId } = await bodyOf(community.api.post<{ id: string }>('/api/webhooks', input));
   await fillHistory(database.url, { communityId: community.id, webhookId }, count);
   await database.pool.query('vacuum analyze');
-  const round = {
+  // The last round also purges, erases and recovers, which can be done only once.
+  const rounds = await inRounds(lab.rounds, async (index) => ({
     ...(await measureConsole(serve.url, community, webhookId)),
-    ...(await measureHistory(community, platform.internal, webhookId, seeder)),
-  };
+    ...(await measureHistory(
+      community,
+      platform.internal,
+      webhookId,
+      index === lab.rounds - 1 ? seeder : undefined,
+    )),
+  }));
   await Promise.all([serve.stop(), seeder.core.close()]);
   await database.drop();
-  return [round];
+  return rounds;
 }
 
 async function inbound(lab: Lab): Promise<Round[]> {

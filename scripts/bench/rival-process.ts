@@ -33,7 +33,12 @@ type Attempt = [
   body: string | null,
 ];
 
-const CONCURRENCY = 128;
+/** The best of a sweep on two cores. Like ours, they gain from few connections, to the receiver and to the database. */
+const TUNING = {
+  jobs: { concurrency: 48, poolSize: 12 },
+  batched: { concurrency: 64, poolSize: 4 },
+  bare: { concurrency: 16, poolSize: 1 },
+};
 const COLUMNS = 'insert into rival_attempts (webhook_id, event_id, status_code, duration_ms, response_body)';
 
 function sender({ webhooks, proxyUrl }: RivalOrder): (job: Job) => Promise<Attempt> {
@@ -104,11 +109,17 @@ async function runJobs(order: RivalOrder, pool: pg.Pool): Promise<void> {
   await run({
     connectionString: order.databaseUrl,
     schema: 'rival_jobs',
-    concurrency: CONCURRENCY,
+    concurrency: TUNING[order.mode].concurrency,
     logger: new Logger(() => () => {}),
     taskList: { deliver },
     parsedCronItems: [],
-    preset: { worker: { localQueue: { size: 1000 }, completeJobBatchDelay: 50, failJobBatchDelay: 50 } },
+    preset: {
+      worker: {
+        localQueue: { size: 2000 },
+        completeJobBatchDelay: 50,
+        failJobBatchDelay: 50,
+      },
+    },
   });
 }
 
@@ -120,10 +131,10 @@ async function runBare(order: RivalOrder, pool: pg.Pool): Promise<void> {
   async function work(): Promise<void> {
     for (let row = rows.pop(); row; row = rows.pop()) await send(row.payload);
   }
-  void Promise.all(Array.from({ length: CONCURRENCY }, work));
+  void Promise.all(Array.from({ length: TUNING.bare.concurrency }, work));
 }
 
 answerParent<RivalOrder, void>((order) => {
-  const pool = new pg.Pool({ connectionString: order.databaseUrl, max: 32 });
+  const pool = new pg.Pool({ connectionString: order.databaseUrl, max: TUNING[order.mode].poolSize });
   return order.mode === 'bare' ? runBare(order, pool) : runJobs(order, pool);
 });
