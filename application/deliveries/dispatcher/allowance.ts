@@ -27,22 +27,23 @@ const PART_OF_BYTES: Record<Line, number> = {
 
 /** A lane with no known backlog asks for little, so that one claim can serve many. */
 const FIRST_ASK = 8;
+/** Most have no more than this, and so need no second claim. */
+const UNTRIED_ASK = 4;
 const LEAST_BATCH = 64;
 const AHEAD_MS = 200;
 
-/** The rows that the next claim may ask for one line. */
+/** The rows that the next claim may ask for one line. A lane that has yet to answer counts as one. */
 export function mostRows(line: Line, { waiting }: Load, gate: Gate): number {
   if (line === 'prompt') return Math.min(CLAIM_ROWS, MOST_WAITING - waiting);
-  if (line === 'backlog') {
-    // With time to spare, what is waiting is for slow receivers, and must not keep the others from claiming.
-    if (gate.idle) return waiting <= MOST_WAITING / 2 ? CLAIM_ROWS : 0;
-    const rows = Math.min(CLAIM_ROWS, Math.max(CLAIM_ROWS / 4, 4 * gate.pace));
-    return waiting <= rows ? rows : 0;
-  }
-  const room = Math.min(UNTRIED_AHEAD, SLOTS - gate.flying) - gate.untriedWaiting;
+  const rows = gate.idle ? CLAIM_ROWS : Math.min(CLAIM_ROWS, Math.max(CLAIM_ROWS / 4, 4 * gate.pace));
+  // With time to spare, what is waiting is for slow receivers, and must not keep the others from claiming.
+  const runsLow = waiting <= (gate.idle ? MOST_WAITING / 2 : rows);
+  if (line === 'backlog') return runsLow ? rows : 0;
+  const ahead = Math.max(UNTRIED_AHEAD, gate.pace);
+  const room = Math.min(ahead, SLOTS - gate.flying) - gate.untriedWaiting;
   if (line === 'promptUntried') return room + UNTRIED_AHEAD / 2;
   // Destinations that hang come back here, and must leave slots for the others.
-  return gate.flying < SLOTS * 0.75 && room >= UNTRIED_AHEAD / 2 ? room : 0;
+  return runsLow && gate.flying < SLOTS * 0.75 && room >= ahead / 2 ? room : 0;
 }
 
 export function mostBytes(line: Line, { bytes }: Load): number {
@@ -51,6 +52,7 @@ export function mostBytes(line: Line, { bytes }: Load): number {
 
 /** The rows that one lane may ask for. It waits until they outnumber what it still has. */
 export function roomOf(lane: Lane, share: number, now: number): number {
+  if (lane.untried) return lane.held > 0 ? 0 : lane.timedOut ? 1 : UNTRIED_ASK;
   const slots = Math.min(lane.cap, share);
   // Its request will probably hang too, so it leases nothing ahead.
   if (lane.isStalled(now)) return lane.waiting.length === 0 && lane.flying < slots ? 1 : 0;

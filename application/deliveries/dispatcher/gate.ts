@@ -7,9 +7,9 @@ const EXTRA_SLOTS = SLOTS / 2;
 
 export const TICK_MS = 25;
 /** Starts in one turn of the event loop. So few keep a few connections hot, at two thirds of the cost of many. */
-const PER_TURN = 16;
+const PER_TURN = 12;
 /** Below this share of its time in use, the event loop is waiting on receivers. */
-const IDLE = 0.8;
+const IDLE = 0.75;
 
 type Send = (lane: Lane, parcel: Parcel, landed: () => void) => void;
 

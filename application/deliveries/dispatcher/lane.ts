@@ -67,7 +67,6 @@ export class Lane {
     return this.latency === Infinity;
   }
 
-  /** So is one that has yet to answer. */
   get slow(): boolean {
     return this.latency >= SLOW_ANSWER;
   }

@@ -23,10 +23,12 @@ export class Openings {
 
   /** For a lane that has found no free connection. The less it needs one, the more it must leave for others. */
   take(lane: Lane, connections: Connections, now: number): boolean {
-    const [urgent, heldBack] = [lane.isUrgent(now), lane.isHeldBack(now)];
-    if (connections === 'none' || (lane.flying === 0 && (urgent || heldBack))) return this.spend(1, 0);
-    if (urgent) return this.spend(1, BURST / 4);
-    return (this.idle || heldBack) && this.spend(this.idle && lane.slow ? 1 : DOUBTFUL, BURST / 2);
+    if (connections === 'none') return this.spend(1, 0);
+    if (lane.isUrgent(now)) return this.spend(1, lane.flying === 0 ? 0 : BURST / 4);
+    const heldBack = lane.isHeldBack(now);
+    const addsSpeed = this.idle && (lane.untried ? heldBack : lane.slow);
+    const reserve = heldBack && lane.flying === 0 ? 0 : BURST / 2;
+    return (this.idle || heldBack) && this.spend(addsSpeed ? 1 : DOUBTFUL, reserve);
   }
 
   private spend(cost: number, reserve: number): boolean {

@@ -14,7 +14,7 @@ export interface RecorderPorts extends FollowUpPorts {
 /** Results gather this long, since one transaction costs as much as dozens of rows in it. */
 const GATHER_MS = 20;
 /** In a steady flow they gather longer, up to a full batch. */
-const FLOW = { results: 4, gatherMs: 60 };
+const FLOW = { results: 4, gatherMs: 120 };
 const BATCH = 1024;
 
 type Stored = (results: readonly Result<Lease>[], folds: readonly Folded<Lease>[]) => void;
@@ -45,10 +45,14 @@ export class Recorder {
     return this.loop.stop();
   }
 
+  private isWorthGathering(waited: number): boolean {
+    const { length } = this.results;
+    return length < BATCH && waited < (length >= FLOW.results ? FLOW.gatherMs : GATHER_MS);
+  }
+
   private async flush(): Promise<number> {
     if (this.results.length === 0) return UNTIL_WOKEN;
-    if (this.results.length < BATCH) await sleep(GATHER_MS);
-    if (this.results.length >= FLOW.results && this.results.length < BATCH) await sleep(FLOW.gatherMs);
+    for (let waited = 0; this.isWorthGathering(waited); waited += GATHER_MS) await sleep(GATHER_MS);
     const batch = this.results.slice(0, BATCH);
     const folds = await this.store(batch);
     this.results.splice(0, batch.length);

@@ -75,7 +75,7 @@ export class Roster {
           lane.weight === 0 ? Infinity : Math.max(1, Math.floor((bytes - weight) / lane.weight));
         const rows = Math.min(this.room(lane), fitting);
         if (rows <= 0) continue;
-        taken += rows;
+        taken += lane.untried ? 1 : rows;
         weight += rows * lane.weight;
         wants.push({ id: lane.id, rows, bytes, after: this.resume(lane, now) });
         lane.owed = lane.prompt = false;
