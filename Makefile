@@ -19,7 +19,7 @@ dev: dependencies ## Run the API and a worker on a kept local database, with a s
 test: dependencies ## Run the suite with coverage, or only FILES="a.test.ts folder"
 	$(RUN) scripts/test.ts $(ARGS) $(FILES)
 
-deployments: dependencies ## Test real processes: commands, shutdown, a 256 MB heap, PgBouncer, leaks, generated requests
+deployments: dependencies ## Test real processes: commands, shutdown, crashes, a 256 MB heap, PgBouncer, leaks, generated requests
 	$(RUN) scripts/test.ts $(ARGS) $$(find test -name '*.slow.ts')
 
 installs: dependencies ## Install the package outside the checkout, from a tarball and a git URL, and test it there

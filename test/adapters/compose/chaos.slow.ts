@@ -32,6 +32,8 @@ describe('with a lease to wait out', { concurrency: true }, () => {
     const ids = await publish(3);
     await killed.started();
     await receiver.waitFor(1);
+    // It gives back what it leased and cannot send yet.
+    await waitFor(async () => (await sql(`select from webhooks.queue where state = 'leased'`)).length === 1);
     await killed.stop('SIGKILL');
     receiver.respond = (_request, response) => void response.end();
     const worker = run(['worker']);
