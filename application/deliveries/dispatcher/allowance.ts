@@ -18,9 +18,10 @@ export const CLAIM_BYTES = 4 * 1024 * 1024;
 const MOST_WAITING = 6 * CLAIM_ROWS;
 const UNTRIED_AHEAD = 64;
 const BYTES = 24 * 1024 * 1024;
+/** Each line stops short of those before it, so that there is room left for them. */
 const PART_OF_BYTES: Record<Line, number> = {
   prompt: 1,
-  promptUntried: 2 / 3,
+  promptUntried: 5 / 6,
   untried: 1 / 3,
   backlog: 2 / 3,
 };

@@ -36,8 +36,9 @@ export function startScout(
     const freshFrom = idFloor(now - FRESH_FOR);
     for (const { id, newest } of step.found) found(id, newest >= freshFrom);
     from = step.resumeFrom;
-    // However long the queue, walking keeps one connection busy for a fifth of the time at most.
-    return Math.min(1000, Math.max(from === null ? WALK_EVERY : 0, 4 * (performance.now() - started)));
+    // However long the queue, walking keeps one connection busy for a third of the time at most; in steps, a fifth.
+    const took = performance.now() - started;
+    return Math.min(1000, from === null ? Math.max(WALK_EVERY, 2 * took) : 4 * took);
   });
 
   const sweep = startLoop('sweep', log, async () => {
