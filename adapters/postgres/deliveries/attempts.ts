@@ -25,7 +25,7 @@ export const INSERT_ATTEMPTS = `
     json_array_elements_text(:bodies), json_array_elements_text(:mishaps)
   ) as a (d, e, ok, n, at, ms, status, body, rest)`;
 
-/** A list for each column costs both sides half of what an object for each row does. Only JSON carries outside text. */
+/** A list for each column costs both sides less than an object for each row. Only JSON carries outside text. */
 export function attemptColumns(rows: readonly AttemptRow[]): Bindings {
   const list = (value: (row: AttemptRow) => string | number | boolean): string =>
     `{${rows.map(value).join()}}`;

@@ -13,7 +13,10 @@ import { RECIPIENT } from '../destinations/columns.ts';
 const SPENT_UNTIL = `greatest(paced_until, now() - (0.15 + 1.0 / max_per_second) * interval '1 s')`;
 const TOKENS = `greatest(0, floor(date_part('epoch', now() - ${SPENT_UNTIL}) * max_per_second + 0.001))`;
 
-/** Each row gets a token of its own, so that its place can serve as a shortcut and need not be trusted. */
+/**
+ * Each row gets a token of its own, so that its place can serve as a shortcut and need not be trusted.
+ * Rows are sorted before their bodies are read, which leaves the last `order by` nothing to do.
+ */
 function leaseStatement(wants: readonly Want[], now: Instant): string {
   return `
     with wanted as materialized (

@@ -18,7 +18,7 @@ export const CLAIM_BYTES = 4 * 1024 * 1024;
 const MOST_WAITING = 6 * CLAIM_ROWS;
 const UNTRIED_AHEAD = 64;
 const BYTES = 24 * 1024 * 1024;
-/** Each line stops short of those before it, so that there is room left for them. */
+/** Backlogs and lanes that may hang stop short, so that room is left for fresh events. */
 const PART_OF_BYTES: Record<Line, number> = {
   prompt: 1,
   promptUntried: 5 / 6,
